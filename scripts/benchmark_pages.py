@@ -19,6 +19,7 @@ from dmbook.source.course import load_course
 LESSON = "book/03-trees/roc"
 ORIGIN = "http://127.0.0.1/"  # No server listens: each request is answered from the site's folder.
 SLOWER, LONG_TASK, REPEATS = 4, 0.05, 3
+IDLE = "new Promise((done) => requestIdleCallback(() => requestIdleCallback(done)))"
 SHIFT = """new Promise((done) => {
   const observer = new PerformanceObserver(() => {});
   observer.observe({ type: "layout-shift", buffered: true });
@@ -57,7 +58,9 @@ def load_once(browser: Browser, site: Path, name: str) -> Load:
     with browser.new_page(viewport={"width": 390, "height": 844}, is_mobile=True) as page:
         page.route("**/*", answer)
         browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline"])
-        page.goto(f"{ORIGIN}{name}.html", wait_until="networkidle")
+        page.goto(f"{ORIGIN}{name}.html")
+        page.wait_for_load_state("networkidle")
+        page.evaluate(IDLE)
         blocked = blocked_seconds(browser.stop_tracing())
         return Load(sum(sizes.values()) / 1000, blocked, page.evaluate(SHIFT))
 

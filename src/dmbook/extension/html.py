@@ -15,6 +15,7 @@ from ..export.notebooks import CELL_CLASS
 from ..export.plain_html import CODE_BLOCK
 from ..source.page import Page
 from .entries import add_alphabets
+from .light_pages import lay_out_in_steps
 from .menu import mark_subtitle
 from .project import course_of, current_page
 from .tidy_html import tidy
@@ -45,6 +46,8 @@ def finish_page(app: Sphinx, name: str, template: str, context: dict[str, Any], 
     # A picture of unknown size would move the text when it came, and a slide is needed at once.
     for picture in body.select("img[width][height]") if page.kind != "deck" else []:
         picture["loading"] = "lazy"
+    if page.kind != "deck":
+        lay_out_in_steps(body)
     if page.has_notebook:
         body.select("h1")[0].insert_after(_actions(app, body, page, context["pathto"]))
     if body.select_one(".explorable"):

@@ -1,10 +1,12 @@
-"""Has each page fetch only what it uses of the theme, and its fonts early."""
+"""Has each page fetch only what it uses of the theme, and load without blocking a phone."""
 
 import re
 from pathlib import Path
 from typing import Any
 
+from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
+from sphinx.config import Config
 
 from ..run.kernel import package_folder
 from ..saving import write_if_changed
@@ -21,6 +23,25 @@ OUR_ICON = re.compile(
 )
 # Each font beside what shows that a page needs it.
 FONTS = {"serif": "", "sans": "", "mono": "<pre|<code", "serif-italic": "<em>", "maths": "<math"}
+STEPS = "section > :is(section, .cell, .question, .mock-question, .rubric)"
+# The stock icon has six elements, and a page may get sixty at once.
+COPY_ICON = (
+    '<svg viewBox="0 0 24 24" role="img" aria-label="Copy" fill="none" stroke-width="1.5">'
+    '<path stroke-linejoin="round" d="M8 8h12v12H8zM16 8V4H4v12h4"/></svg>'
+)
+
+
+def lay_out_in_steps(body: BeautifulSoup) -> None:
+    """A browser lays out all that it has read in one go, and answers no tap meanwhile.
+
+    Asked for a height, it lays out the part so far, and it may pause after any script.
+    """
+    for part in body.select(STEPS):
+        part.insert_before(body.new_tag("script", string="document.body.offsetHeight"))
+
+
+def choose_copy_icon(app: Sphinx, config: Config) -> None:
+    config.copybutton_image_svg = config.copybutton_image_svg or COPY_ICON
 
 
 def write_light_styles(app: Sphinx) -> None:
@@ -58,5 +79,6 @@ def lighten_page(app: Sphinx, name: str, template: str, context: dict[str, Any],
 
 
 def setup(app: Sphinx) -> None:
+    app.connect("config-inited", choose_copy_icon, priority=400)  # before the extension reads it
     app.connect("builder-inited", write_light_styles)
     app.connect("html-page-context", lighten_page, priority=700)  # The body is finished by now.
