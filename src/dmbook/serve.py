@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -22,13 +23,17 @@ RELOAD = b"""<p id="build-failed" role="alert" hidden style="position: fixed; in
   z-index: 9999; margin: 0; padding: 0.6em 1em; font: 16px sans-serif; color: white;
   background: #a11">The build failed, so this is the last good page. The terminal says why.</p>
 <script>
-setInterval(async () => {
-  const news = await fetch("/__build").then((reply) => reply.json()).catch(() => null);
-  if (news && news.build !== "%b") location.reload();
+(async function follow(build) {
+  // The server answers when it has news. A browser has few connections, so hidden tabs do not ask.
+  const asked = document.hidden ? null : fetch(`/__build?${build}`).then((reply) => reply.json());
+  const news = await asked?.catch(() => null);
+  if (news && news.build !== build) return location.reload();
   document.getElementById("build-failed").hidden = !news?.failed;
-}, 100);
+  setTimeout(follow, news ? 0 : 200, build);
+})("%b");
 </script>"""
 MADE_LATER = ("/notebooks/", "/run/", "/search-index/")  # than the pages
+WITH_CHECKSUM = re.compile(r"/_static/.*\?(v|digest)=")
 MISSING = b"""<!doctype html><html lang="en"><title>Not here</title>
 <p>The site has nothing at this address. If a build puts a page here, it will appear.
 <p>The PDF and the EPUB are made by <code>course build</code> alone. <a href="/">Home</a></p>"""
@@ -38,7 +43,7 @@ class PreviewServer(ThreadingHTTPServer):
     def __init__(self, port: int, site: Path) -> None:
         super().__init__(("127.0.0.1", port), PreviewHandler)
         self.site = self.folder = site
-        self.last_build, self.failed = "0", False
+        self.last_build, self.failed, self.reloaded = "0", False, threading.Condition()
         self.wait_for_build: Callable[[], None] = lambda: None
 
     @property
@@ -59,7 +64,14 @@ class PreviewServer(ThreadingHTTPServer):
         return False
 
     def _reload_from(self, folder: Path) -> None:
-        self.folder, self.last_build, self.failed = folder, str(time.time_ns()), False
+        with self.reloaded:
+            self.folder, self.last_build, self.failed = folder, str(time.time_ns()), False
+            self.reloaded.notify_all()
+
+    def wait_for_another(self, build: str) -> None:
+        """For a second at most, so that a failure is soon told too."""
+        with self.reloaded:
+            self.reloaded.wait_for(lambda: self.last_build != build, timeout=1)
 
 
 class PreviewHandler(SimpleHTTPRequestHandler):
@@ -72,7 +84,8 @@ class PreviewHandler(SimpleHTTPRequestHandler):
     def do_GET(self) -> None:
         address, build = urlsplit(self.path).path, self.server.last_build
         if address == "/__build":
-            news = {"build": build, "failed": self.server.failed}
+            self.server.wait_for_another(urlsplit(self.path).query)
+            news = {"build": self.server.last_build, "failed": self.server.failed}
             return self._reply(200, json.dumps(news).encode(), "application/json")
         file = self._file(address)
         is_missing = file.suffix != ".html" and not file.exists()
@@ -87,6 +100,11 @@ class PreviewHandler(SimpleHTTPRequestHandler):
             self._reply(200, file.read_bytes() + script)
         else:
             super().do_GET()
+
+    def send_response(self, code: int, message: str | None = None) -> None:
+        super().send_response(code, message)
+        if code == 200 and WITH_CHECKSUM.search(self.path):  # A reload need not ask for it again.
+            self.send_header("Cache-Control", "max-age=86400")
 
     def translate_path(self, path: str) -> str:
         self.directory = str(self.server.folder)  # It can change while a request waits.

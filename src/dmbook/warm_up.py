@@ -60,5 +60,6 @@ def _compile_patterns() -> None:
     for language in ("ipython3", "python"):
         list(get_lexer_by_name(language).get_tokens("x = f'{1}'"))
     list(get_all_styles())
-    nbformat.validate(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()]))
+    nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()])  # as downloads are
+    nbformat.v4.new_notebook(nbformat_minor=4)  # as Sphinx gets the pages
     BeautifulSoup("<p>&amp;</p>", "html.parser").select("p.a > b:not(#c)[d], e:has(f)")

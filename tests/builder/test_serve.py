@@ -24,8 +24,8 @@ class Served:
     def get(self, address):
         return build_opener(ProxyHandler({})).open(self.url + address, timeout=60).read().decode()
 
-    def news(self):
-        return json.loads(self.get("__build"))
+    def news(self, after=""):
+        return json.loads(self.get(f"__build?{after}"))
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def served(course):
 
 def test_serve_rebuilds_and_survives_a_broken_edit(course, served):
     first = served.news()
-    assert f'build !== "{first["build"]}"' in served.get("") and not first["failed"]
+    assert f'}})("{first["build"]}");' in served.get("") and not first["failed"]
 
     course.write("book/index.md", "# Home\n\n{ref}`nowhere`\n")
     assert served.next_verdict().startswith("Waiting")
@@ -55,12 +55,19 @@ def test_search_finds_an_edit_as_soon_as_the_page_shows_it(course, served):
     first = served.news()
     before = served.get("search-index/passages.txt")
     course.append("book/index.md", "An aardvark.\n")
-    wait_until(lambda: served.news() != first)
+    wait_until(lambda: served.news(after=first["build"]) != first)
     assert served.get("search-index/passages.txt") != before
 
     with pytest.raises(HTTPError) as refusal:
         served.get("book/not-yet.html")
     assert refusal.value.code == 404 and b"location.reload()" in refusal.value.read()
+
+    def keeping(address):
+        return build_opener(ProxyHandler({})).open(served.url + address).headers["Cache-Control"]
+
+    sheet = re.search(r'href="(_static/book.css\?v=\w+)"', served.get(""))[1]
+    assert keeping(sheet) == "max-age=86400"
+    assert keeping("_static/book.css") is None and keeping("index.html?v=1") == "no-store"
 
 
 def test_pages_shown_early_are_taken_back_if_the_guard_refuses_them(course):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pybtex import plugin
+from pybtex.backends import plaintext
 from pybtex.database import BibliographyData, Entry, Person
 from pybtex.database.input.bibtex import Parser
 from pybtex.exceptions import PybtexError
@@ -17,6 +18,7 @@ from pybtex.style.sorting import author_year_title
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinxcontrib.bibtex.plugin import register_plugin
+from sphinxcontrib.bibtex.style.names.last import LastNameStyle
 from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
@@ -56,6 +58,13 @@ class Plain(plain.Style):
         return FormattedEntry(entry.key, _texts[fields], label)
 
 
+plugin.register_plugin("pybtex.style.formatting", "plain", Plain, force=True)
+register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundBrackets)
+# These are the usual ones. Unregistered, each citation would search the packages for them.
+plugin.register_plugin("pybtex.style.names", "last", LastNameStyle, force=True)
+plugin.register_plugin("pybtex.backends", "plaintext", plaintext.Backend, force=True)
+
+
 def format_ahead(bibliography: Path) -> None:
     with suppress(PybtexError, UnicodeError):  # The build will report it.
         for entry in Parser(encoding="utf-8").parse_file(bibliography).entries.values():
@@ -69,5 +78,3 @@ def without_tooltips(app: Sphinx, config: Config) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", without_tooltips)
-    plugin.register_plugin("pybtex.style.formatting", "plain", Plain, force=True)
-    register_plugin("sphinxcontrib.bibtex.style.referencing", "author_year_round", RoundBrackets)

@@ -78,8 +78,8 @@ def note_page(app: Sphinx, doctree: object) -> None:
 
 def pages_to_rewrite(app: Sphinx, env: BuildEnvironment) -> list[str]:
     name_pictures_in_order(env)
-    glued = files_under(results_folder(env), "*.glue.json")
-    return list(env.found_docs) if rendered_of(app).shared_has_changed(_shared(app), glued) else []
+    rendered_of(app).note_shared(_shared(app), files_under(results_folder(env), "*.glue.json"))
+    return list(env.found_docs) if rendered_of(app).shared_has_changed else []
 
 
 def rendered_of(app: Sphinx) -> Rendered:

@@ -9,6 +9,7 @@ from sphinx.application import Sphinx
 
 from ..export.passages import Passage, passages
 from ..run.files import digest
+from .freshness import rendered_of
 from .internals import stop_indexing
 from .project import course_of
 
@@ -35,7 +36,9 @@ def passages_of(app: Sphinx) -> list[Passage]:
 
 
 def search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
-    yield "search", {}, "search.html"
+    """It holds nothing of any page, but for the menu."""
+    if rendered_of(app).shared_has_changed or not Path(app.outdir, "search.html").exists():
+        yield "search", {}, "search.html"
 
 
 def setup(app: Sphinx) -> None:

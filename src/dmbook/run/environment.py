@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatch
+from functools import cache
 
 from ..source.cells import Cell
 
@@ -31,8 +32,13 @@ FIXED = {
 
 def variables_named_in(cells: Sequence[Cell]) -> dict[str, str]:
     """A page sees these too, and runs again when they change. It never sees any other."""
-    words = {word for cell in cells for word in re.findall(r"\w\w+", cell.source)}
-    return {name: os.environ[name] for name in sorted(words & os.environ.keys())}
+    words = _words("\n".join(cell.source for cell in cells))
+    return {name: os.environ[name] for name in sorted(words.intersection(os.environ))}
+
+
+@cache
+def _words(code: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w\w+", code))
 
 
 def environment_for(cells: Sequence[Cell]) -> dict[str, str]:

@@ -60,8 +60,11 @@ class Rendered:
         self.read.update(files)
         self.pending[name] = _fingerprint(inputs, files), files
 
-    def shared_has_changed(self, tables: object, files: list[Path]) -> bool:
+    def note_shared(self, tables: object, files: list[Path]) -> None:
         self.pending[SHARED] = _fingerprint(tables, files), []  # These files are the build's own.
+
+    @property
+    def shared_has_changed(self) -> bool:
         return self.pending[SHARED][0] != self.last_shared
 
     def confirm(self) -> None:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import yaml
 from sphinx_external_toc.api import SiteMap
@@ -55,9 +57,14 @@ def _gives_way(root: Path, chapter: str) -> bool:
     return False
 
 
+@cache
+def _loaded(text: str) -> Any:
+    return yaml.safe_load(text)
+
+
 def _parse(root: Path) -> SiteMap:
     try:
-        return parse_toc_data(yaml.safe_load(read_text(root / FILE)))
+        return parse_toc_data(_loaded(read_text(root / FILE)))
     except (MalformedError, yaml.YAMLError) as error:
         raise CourseError(
             f"{FILE} cannot be read: {error}\nList each page once, as `- file: book/01-name/page`, "

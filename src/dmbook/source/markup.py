@@ -74,6 +74,7 @@ def boxes(text: str) -> list[Fence]:
     ]
 
 
+@cache
 def plain(markdown: str) -> str:
     """The words that a line of Markdown shows."""
     parts = INLINE.parseInline(markdown)[0].children or []
