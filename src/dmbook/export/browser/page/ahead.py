@@ -15,11 +15,17 @@ from warnings import catch_warnings
 from zipfile import ZipFile
 
 BYTECODE = "/tmp/bytecode"
-# Not her own modules, nor what she installs later: those may change.
-LIBRARIES = [Path(BYTECODE + str(path)) for path in Path(site.getsitepackages()[0]).iterdir()]
+PACKAGES = Path(site.getsitepackages()[0])
 # In PEP 552's header. A library's files get new dates at each start, and are the same files.
 UNCHECKED = b"\x01"
 MOST_WRITES = 2000  # print() makes two
+
+# Python's own library comes in an archive, and what is imported from one leaves no bytecode.
+ARCHIVE = next(entry for entry in sys.path if entry.endswith(".zip"))
+ZipFile(ARCHIVE).extractall(PACKAGES / "standard-library")
+sys.path[sys.path.index(ARCHIVE)] = str(PACKAGES / "standard-library")
+# Not her own modules, nor what she installs later: those may change.
+LIBRARIES = [Path(BYTECODE + str(path)) for path in PACKAGES.iterdir()]
 
 sys.dont_write_bytecode, sys.pycache_prefix = False, BYTECODE
 # Each look into her folder is a round trip to the page, so imports try it last.
