@@ -19,6 +19,7 @@ const record = (() => {
 
   let tables = empty();
   let stored = null; // the text that `tables` was read from
+  let isFresh = false;
   let trouble = ""; // While there is any, the record lives in this page alone.
   // Firefox gives each file a storage of its own, and no page can see that it does.
   const isSplit = location.protocol === "file:" && navigator.userAgent.includes("Firefox/");
@@ -43,9 +44,11 @@ const record = (() => {
     });
   }
 
-  // Before every use, since another tab may have written.
+  // Before every use, since another tab may have written. Once will do for many uses in a row.
   function refresh() {
-    if (trouble) return tables;
+    if (trouble || isFresh) return tables;
+    isFresh = true;
+    queueMicrotask(() => (isFresh = false));
     try {
       const text = localStorage.getItem(KEY);
       if (text !== stored) tables = (stored = text) === null ? empty() : parse(text);
