@@ -95,7 +95,6 @@ def benchmark_pages(root: Path, scratch: Path) -> None:
     print(f"{LESSON}: {lessons[LESSON]}")
     for measure in ("kilobytes", "blocked", "shift"):
         values = {name: vars(lesson)[measure] for name, lesson in lessons.items()}
-        worst = max(values, key=lambda name: values[name])
-        print(
-            f"{measure}: median {median(values.values()):.3f}, most {values[worst]:.3f} ({worst})"
-        )
+        worst = sorted(values, key=lambda name: -values[name])[:6]
+        print(f"{measure}: median {median(values.values()):.3f}; the most have")
+        print(*(f"  {values[name]:.3f} {name}" for name in worst), sep="\n")

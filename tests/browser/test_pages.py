@@ -10,7 +10,7 @@ from page_audits import paper_faults, screen_faults, wcag_faults
 
 ADDRESSES = [f"{page.name}.html" for page in PAGES if page.kind != "deck"]
 WITH_EVERY_FRAME = {f"{page.name}.html" for page in {p.kind: p for p in PAGES}.values()}
-LIGHT = {"index.html", *(f"{page.name}.html" for page in of_kind("lesson") if page.has_notebook)}
+LIGHT = {"index.html", *(f"{page.name}.html" for page in of_kind("lesson"))}
 
 # On a slow connection, Chromium fetches a picture when it is 2,500 px below the screen.
 FETCHED = """() => [

@@ -9,6 +9,7 @@ from typing import Any
 
 from docutils import nodes
 from docutils.parsers.rst import directives
+from PIL import Image
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
@@ -121,10 +122,13 @@ class MockExam(SphinxDirective):
         from ..exam.figures import save_figure
 
         save_figure(figure, self.folder / name)
+        width = round(100 * figure.inches[0])
+        with Image.open(self.folder / name) as drawn:  # With both sizes, it is fetched when near.
+            height = round(width * drawn.height / drawn.width)
         return (
             f":::{{figure}} {self._address(self.folder / name)}\n"
             f":alt: {json.dumps(figure.alt, ensure_ascii=False)}\n"
-            f":width: {round(100 * figure.inches[0])}px\n\n{figure.caption}\n:::"
+            f":width: {width}px\n:height: {height}px\n\n{figure.caption}\n:::"
         )
 
     def _address(self, path: Path) -> str:

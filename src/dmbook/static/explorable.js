@@ -1,18 +1,21 @@
 // Shows the frame that dmbook/explore.py computed for the controls' values. It computes no results.
 (() => {
   const GRID = 1000;
-  const outline = (...corners) => (x, y, r) =>
-    `M${corners.map(([across, down]) => `${x + across * r} ${y + down * r}`).join("L")}Z`;
-  const circle = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+  // Each shape of size r, from its middle: a chart may repeat it thousands of times.
+  const outline = (start, ...sides) => (r) => {
+    const step = ([across, down]) => `${(across * r).toFixed(2)} ${(down * r).toFixed(2)}`;
+    return `m${step(start)}l${sides.map(step).join(" ")}z`;
+  };
+  const circle = (r) => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
   const SHAPES = {
     circle,
     ring: circle,
-    triangle: outline([0, -1.3], [1.2, 0.9], [-1.2, 0.9]),
-    wedge: outline([0, 1.3], [1.2, -0.9], [-1.2, -0.9]),
-    square: outline([-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]),
-    diamond: outline([0, -1.3], [1.3, 0], [0, 1.3], [-1.3, 0]),
-    cross: (x, y, r) => `M${x - r} ${y - r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`,
-    plus: (x, y, r) => `M${x - 1.3 * r} ${y}h${2.6 * r}m${-1.3 * r} ${-1.3 * r}v${2.6 * r}`,
+    triangle: outline([0, -1.3], [1.2, 2.2], [-2.4, 0]),
+    wedge: outline([0, 1.3], [1.2, -2.2], [-2.4, 0]),
+    square: outline([-0.9, -0.9], [1.8, 0], [0, 1.8], [-1.8, 0]),
+    diamond: outline([0, -1.3], [1.3, 1.3], [-1.3, 1.3], [-1.3, -1.3]),
+    cross: (r) => `m${-r} ${-r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`,
+    plus: (r) => `m${-1.3 * r} 0h${2.6 * r}m${-1.3 * r} ${-1.3 * r}v${2.6 * r}`,
   };
 
   function fill(element, attributes, children) {
@@ -24,16 +27,17 @@
   const svg = (tag, attributes, ...children) =>
     fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-  // The reverse of explore.pack. An entry refers only to earlier ones.
+  // The reverse of explore.pack. There may be thousands of frames, so each is unpacked when shown.
   function unpack(entries) {
     const done = [];
-    const resolve = (item) => (typeof item === "string" ? done[item] : item);
-    for (const entry of entries) {
-      if (typeof entry === "string") done.push(entry);
-      else if (Array.isArray(entry)) done.push(entry.map(resolve));
-      else done.push(Object.fromEntries(Object.entries(entry).map(([key, item]) => [key, resolve(item)])));
+    const resolve = (item) => (typeof item === "string" ? (done[item] ??= unpacked(entries[item])) : item);
+    function unpacked(entry) {
+      if (typeof entry === "string") return entry;
+      if (Array.isArray(entry)) return entry.map(resolve);
+      return Object.fromEntries(Object.entries(entry).map(([key, item]) => [key, resolve(item)]));
     }
-    return done.at(-1);
+    const { controls, frames } = entries.at(-1);
+    return { controls: resolve(controls), frameAt: (index) => resolve(entries[frames][index]) };
   }
 
   function slider({ label, options, start }, id, pick) {
@@ -70,9 +74,10 @@
   }
 
   function path(look, xs, ys) {
+    const shape = SHAPES[look.shape]?.(look.size);
     const piece = {
       line: (x, i) => `${i ? "L" : "M"}${x} ${ys[i]}`,
-      points: (x, i) => SHAPES[look.shape](x, ys[i], look.size),
+      points: (x, i) => `M${x} ${ys[i]}${shape}`,
       tiles: (x, i) => (i % 2 ? `H${x}V${ys[i]}H${xs[i - 1]}Z` : `M${x} ${ys[i]}`),
     }[look.kind];
     const classes = [look.kind, look.shape, look.dashed && "dashed", look.solid && "solid"];
@@ -91,8 +96,7 @@
   }
 
   // Drawn in pixels, not scaled, so that the text keeps its size on a phone.
-  function drawChart(holder, { chart: { title, alt, height, x, y }, marks }) {
-    const width = holder.clientWidth;
+  function drawChart(holder, { chart: { title, alt, height, x, y }, marks }, width) {
     const left = 8 + 7.2 * Math.max(0, ...y.texts.map((text) => text.length));
     const [inner, top] = [Math.max(width - left - 12, 1), 8];
     const across = (at) => Math.round((at * inner * 10) / GRID) / 10;
@@ -154,19 +158,21 @@
       const holder = (kind) => html("div", { class: `part-${kind}`, ...(kind === "readouts" && live) });
       parent.replaceChildren(...kinds.map(holder));
     }
+    // All are measured before any is drawn, or each would be laid out apart.
+    const widths = kinds.map((kind, i) => kind === "chart" && parent.children[i].clientWidth);
     parts.forEach((part, i) => {
       const holder = parent.children[i];
       if (kinds[i] === "readouts" && holder.part === part) return; // or a resize would be spoken
-      DRAW[kinds[i]](holder, (holder.part = part));
+      DRAW[kinds[i]](holder, (holder.part = part), widths[i]);
     });
   }
 
   for (const box of document.querySelectorAll(".explorable")) {
     const live = box.querySelector(".explorable-live");
-    const { controls, frames } = unpack(JSON.parse(live.querySelector("script").textContent));
+    const { controls, frameAt } = unpack(JSON.parse(live.querySelector("script").textContent));
     const picked = controls.map((control) => control.start);
     const stage = html("div", { class: "stage" });
-    const show = () => drawParts(stage, frames[picked.reduce((at, index, i) => at * controls[i].options.length + index, 0)]);
+    const show = () => drawParts(stage, frameAt(picked.reduce((at, index, i) => at * controls[i].options.length + index, 0)));
     const inputs = controls.map((control, i) =>
       ({ slider, choice })[control.kind](control, `${box.id}-${i}`, (index) => {
         picked[i] = index;
@@ -175,8 +181,8 @@
     );
     live.append(html("div", { class: "controls" }, ...inputs), stage);
     box.classList.add("running");
-    show();
     let width = stage.clientWidth;
+    show();
     new ResizeObserver(() => {
       if (width !== (width = stage.clientWidth)) requestAnimationFrame(show);
     }).observe(stage);

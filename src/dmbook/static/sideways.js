@@ -34,5 +34,6 @@
   new MutationObserver(markSoon).observe(article, { childList: true, subtree: true });
   for (const event of ["scroll", "toggle"]) article.addEventListener(event, markSoon, true);
   document.fonts.addEventListener("loadingdone", markSoon);
-  sizes.observe(article); // which reports once the page is laid out
+  sizes.observe(article);
+  mark();
 }
