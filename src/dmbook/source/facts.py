@@ -179,7 +179,7 @@ def _instructors_guide(course: Course) -> str:
     guide, repository = "docs/instructors.md", course.repository
     if repository and repository.holds_source and (course.root / guide).is_file():
         return f"[instructor's guide](https://github.com/{repository.slug}/blob/HEAD/{guide})"
-    return f"instructor's guide, `{guide}` in the course's source,"
+    return f"instructor's guide, {literal(guide)} in the course's source,"
 
 
 def _get_the_package(course: Course) -> str:
