@@ -1,5 +1,6 @@
 """What the builder prepares for a reader: entries, links to the source, charts for dark mode."""
 
+from base64 import b64decode, b64encode
 from urllib.parse import unquote
 
 import numpy as np
@@ -7,10 +8,10 @@ from bs4 import BeautifulSoup
 from matplotlib.figure import Figure
 from PIL import Image
 
-from dmbook.extension.charts import is_chart, shrink
 from dmbook.extension.entries import add_alphabets
 from dmbook.extension.menu import tidy_menu
 from dmbook.extension.source_links import source_links
+from dmbook.run.charts import is_chart, shrunk
 from dmbook.source.course import load_course
 
 GLOSSARY = "```{glossary}\nodds\n  Chances for, over chances against.\n```\n"
@@ -65,7 +66,7 @@ def test_a_chart_shrinks_and_keeps_its_white_ground_and_a_pale_fill(tmp_path):
     axes.axvspan(1.1, 2, color="#f4f6f8")
     figure.savefig(file)
     before = file.stat().st_size
-    shrink(file)
+    file.write_bytes(b64decode(shrunk(b64encode(file.read_bytes()).decode())))
     assert file.stat().st_size < before / 2 and is_chart(file)
     with Image.open(file) as chart:
         assert np.allclose(chart.convert("RGB").getpixel((500, 240)), (244, 246, 248), atol=2)

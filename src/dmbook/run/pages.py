@@ -15,6 +15,7 @@ from ..errors import CourseError, stop_if_disk_is_full
 from ..source.course import Course
 from ..source.page import Page
 from .cache import Result, ResultCache
+from .charts import shrunk
 from .files import digest, state
 from .kernel import Run, execute_in
 from .problems import HIDDEN, PACKAGES, Problem, may_need_hidden_cells, problems, remarks
@@ -158,6 +159,10 @@ def _files_to_carry(workspace: Workspace, run: Run) -> tuple[dict[str, bytes], l
 
 
 def _result(run: Run, carried: dict[str, bytes], inventory: str, remarked: list[Problem]) -> Result:
+    for shown in (output.get("data", {}) for outputs in run.outputs for output in outputs):
+        for kind in shown:
+            if kind.endswith("image/png"):  # A glued picture's type has a prefix.
+                shown[kind] = shrunk(shown[kind])
     described = dict(run.noted("figure"))
     descriptions = [described.get(cell, "") for cell in range(len(run.outputs))]
     used = [sorted(names & carried.keys()) for names in run.used]

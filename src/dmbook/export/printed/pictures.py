@@ -7,8 +7,8 @@ from lxml import etree
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ...errors import CourseError
+from ...run.charts import in_few_colours
 from ...run.files import digest
-from ..few_colours import in_few_colours
 
 KEPT_FORMATS = {"image/jpeg": "jpg", "image/svg+xml": "svg"}
 LARGEST = (2000, 2800)  # the text of an A4 page at 300 dots an inch

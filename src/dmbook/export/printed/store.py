@@ -7,15 +7,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from ...run import charts
 from ...run.cache import libraries
 from ...run.files import digest
 from ...source import code, tex
 from ...source.files import files_under
-from .. import few_colours, plain_html
+from .. import plain_html
 
 TOOLS = [
     *files_under(Path(__file__).parent),
-    *(Path(str(m.__file__)) for m in (few_colours, plain_html, code, tex)),
+    *(Path(str(m.__file__)) for m in (charts, plain_html, code, tex)),
 ]
 
 
