@@ -30,9 +30,10 @@ lint: ruff
 ruff: .venv/ready
 	$(BIN)/ruff check . $(wildcard labs/checks/*.py)
 	$(BIN)/ruff format --check --exclude '*.md' . $(wildcard labs/checks/*.py)
-	$(BIN)/python scripts/lint_pages.py
+	nice $(BIN)/python scripts/lint_pages.py
 
 # All that must pass before the site is published. What has passed as it is, is not checked again.
+# The site takes longest, so the two jobs beside it run under `nice`.
 check: .venv/ready
 	@$(MAKE) --no-print-directory --jobs 3 site ruff colab
 	$(PYTEST) --changed tests/site tests/browser
@@ -45,7 +46,7 @@ links: site
 
 # .venv-colab, with Colab's library versions. `course grade` makes it in the same way.
 colab: .venv/ready
-	@$(BIN)/python -m dmbook.grade.colab
+	@nice $(BIN)/python -m dmbook.grade.colab
 
 # Every page, with its assertions and checks, on Colab's and on the newest libraries.
 versions: colab

@@ -89,12 +89,13 @@ def _rendering(
 
     with leaving_nothing_behind(), _gathering() as faults:
         course = load_course(root, faults=None if when_written else faults)
-        results, failures = try_pages(course, workers or min(os.cpu_count() or 1, 8))
+        workers = workers or min(os.cpu_count() or 1, 8)
+        results, failures = try_pages(course, workers)
         faults += failures
         if faults and when_written:
             raise CourseError
         with reusing_if_intact(root / WORK):
-            done = render(course, results, root / WORK / "html", faults)
+            done = render(course, results, root / WORK / "html", faults, workers)
             if when_written:
                 when_written()
             finish(done)

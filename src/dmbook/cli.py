@@ -1,6 +1,7 @@
 """The `course` command."""
 
 import argparse
+import gc
 import locale
 import subprocess
 import sys
@@ -23,7 +24,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     build = commands.add_parser("build", help="build the whole site into _build/html")
     build.add_argument("--pages", action="store_true", help="leave out the PDF and the EPUB")
-    build.add_argument("--workers", type=_positive, help="pages run at once (default: one a core)")
+    build.add_argument("--workers", type=_positive, help="pages made at once (default: one a core)")
     serve = commands.add_parser("serve", help="preview the pages, and rebuild them on a change")
     serve.add_argument("--port", type=int, default=8000, help="default: 8000")
     _add_exam_options(commands.add_parser("exam", help="set a paper, and keep it in marks/exams"))
@@ -94,6 +95,7 @@ def main() -> None:
         raise CourseError('The build tools are missing. In the course, run: pip install ".[book]"')
     with plain_errors():
         _run(arguments)
+    gc.freeze()  # Python would spend seconds on freeing a whole book, only to end.
 
 
 def _run(arguments: argparse.Namespace) -> None:

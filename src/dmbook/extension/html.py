@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -15,7 +16,7 @@ from ..export.notebooks import CELL_CLASS
 from ..export.plain_html import CODE_BLOCK
 from ..source.page import Page
 from .entries import add_alphabets
-from .light_pages import lay_out_in_steps
+from .light_pages import lay_out_in_steps, load_pictures_late
 from .menu import mark_subtitle
 from .project import course_of, current_page
 from .tidy_html import tidy
@@ -43,10 +44,8 @@ def finish_page(app: Sphinx, name: str, template: str, context: dict[str, Any], 
     if name == app.config.root_doc and body.h1:
         mark_subtitle(body.h1)
         body.h1["class"] = "course-title"
-    # A picture of unknown size would move the text when it came, and a slide is needed at once.
-    for picture in body.select("img[width][height]") if page.kind != "deck" else []:
-        picture["loading"] = "lazy"
-    if page.kind != "deck":
+    if page.kind != "deck":  # A slide is needed at once.
+        load_pictures_late(body)
         lay_out_in_steps(body)
     if page.has_notebook:
         body.select("h1")[0].insert_after(_actions(app, body, page, context["pathto"]))
@@ -56,7 +55,7 @@ def finish_page(app: Sphinx, name: str, template: str, context: dict[str, Any], 
     finished = CODE_BLOCK.sub(lambda block: block[1] + code.pop(0), str(body))
     context["body"] = re.sub(rf" {CELL_CLASS}\d+(?= docutils container)", "", finished)
     if page.has_notebook:
-        notebook_bodies(app)[name] = finished
+        _kept_body(app, name).write_bytes(finished.encode())
 
 
 def _actions(app: Sphinx, body: BeautifulSoup, page: Page, path_to: Callable[..., str]) -> Tag:
@@ -79,9 +78,18 @@ def _actions(app: Sphinx, body: BeautifulSoup, page: Page, path_to: Callable[...
     return row
 
 
-def notebook_bodies(app: Sphinx) -> dict[str, str]:
+def _kept_body(app: Sphinx, name: str) -> Path:
+    """In a file, since another process may write the page."""
+    return Path(app.doctreedir, f"{name}.body.html")
+
+
+def take_notebook_bodies(app: Sphinx) -> dict[str, str]:
     """Of the pages with code that this build has written."""
-    bodies: dict[str, str] = vars(app).setdefault("notebook_bodies", {})
+    bodies = {}
+    for name, page in course_of(app).pages.items():
+        if page.has_notebook and (file := _kept_body(app, name)).exists():
+            bodies[name] = file.read_bytes().decode()
+            file.unlink()
     return bodies
 
 

@@ -31,6 +31,12 @@ COPY_ICON = (
 )
 
 
+def load_pictures_late(body: BeautifulSoup) -> None:
+    """A picture of unknown size would move the text when it came."""
+    for picture in body.find_all("img", width=True, height=True):
+        picture["loading"] = "lazy"
+
+
 def lay_out_in_steps(body: BeautifulSoup) -> None:
     """A browser lays out all that it has read in one go, and answers no tap meanwhile.
 

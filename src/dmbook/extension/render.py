@@ -21,7 +21,7 @@ from ..export.steps import Rendering, finish
 from ..run.pages import Results
 from ..source.course import Course
 from .freshness import rendered_of
-from .html import notebook_bodies
+from .html import take_notebook_bodies
 from .internals import results_folder
 from .messages import remarks_of
 from .project import course_of, results_of
@@ -29,13 +29,15 @@ from .search import passages_of
 from .study import practice_files
 
 
-def render(course: Course, results: Results, site: Path, faults: list[str]) -> Rendering:
+def render(
+    course: Course, results: Results, site: Path, faults: list[str], workers: int
+) -> Rendering:
     """Earlier `faults` stop the build too, but only once the pages have shown theirs."""
     if not color_terminal():
         nocolor()
     try:
         with patch_docutils(None), docutils_namespace():
-            app = _sphinx(course, results, site)
+            app = _sphinx(course, results, site, workers)
             if faults:
                 _hide_consequences(course, faults)
             app.build()
@@ -51,7 +53,7 @@ def render(course: Course, results: Results, site: Path, faults: list[str]) -> R
     return _rendering(app)
 
 
-def _sphinx(course: Course, results: Results, site: Path) -> Sphinx:
+def _sphinx(course: Course, results: Results, site: Path, workers: int) -> Sphinx:
     settings, _ = get_final_config(
         user_yaml=course.root / "_config.yml",
         cli_config={
@@ -63,6 +65,7 @@ def _sphinx(course: Course, results: Results, site: Path) -> Sphinx:
     savings = [f"{__package__}.{name}" for name in ("numbered_links", "rewording")]
     settings["extensions"] = [*settings["extensions"], *savings]
     settings["template_bridge"] = f"{__name__}.CompiledTemplates"
+    settings["course_workers"] = workers
     # As a function, since Sphinx spells out its settings for a log that nobody reads.
     settings["course_given"] = lambda: (course, results)
     return Sphinx(
@@ -113,7 +116,7 @@ def _rendering(app: Sphinx) -> Rendering:
         course,
         results_of(app),
         Path(app.outdir),
-        notebook_bodies(app),
+        take_notebook_bodies(app),
         pictures,
         {name: course.root / file for file, (_, name) in app.env.dlfiles.items()},
         [*practice_files(course).values(), *_extra_files(app)],

@@ -1,4 +1,4 @@
-"""Spares Sphinx the work that an edit to a page's wording cannot outdate."""
+"""Spares Sphinx the work that an edit to a page's wording cannot outdate, and shares the rest."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,6 +9,8 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.environment import BuildEnvironment
 
+from .side_by_side import write_side_by_side
+
 
 class PagesThatChanged(StandaloneHTMLBuilder):
     """Sphinx also writes a page's parents. freshness.py asks for them when they have changed."""
@@ -16,12 +18,18 @@ class PagesThatChanged(StandaloneHTMLBuilder):
     def write(
         self, missing: Iterable[str] | None, updated: Sequence[str], method: Any = "update"
     ) -> None:
-        self.wanted = {*(self.env.found_docs if missing is None else missing), *updated}
+        wanted = {*(self.env.found_docs if missing is None else missing), *updated}
+        self.resolved: dict[str, nodes.document] = {}
         super().write(missing, updated, method)
+        is_safe = all(extension.parallel_write_safe for extension in self.app.extensions.values())
+        pages = [name for name in self.resolved if name in wanted]
+        write_side_by_side(self._write_page, pages, self.config.course_workers if is_safe else 1)
 
     def write_doc(self, docname: str, doctree: nodes.document) -> None:
-        if docname in self.wanted:
-            super().write_doc(docname, doctree)
+        self.resolved[docname] = doctree
+
+    def _write_page(self, name: str) -> None:
+        super().write_doc(name, self.resolved[name])
 
     def copy_static_files(self) -> None:
         """A change to any of them has emptied the folder."""
@@ -58,6 +66,7 @@ def resume_numbering(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 
 def setup(app: Sphinx) -> None:
+    app.add_config_value("course_workers", 1, "")
     app.add_builder(PagesThatChanged, override=True)
     app.connect("doctree-read", note_outline, priority=990)
     app.connect("env-get-updated", suspend_numbering, priority=400)  # Sphinx numbers at 500.
