@@ -122,14 +122,19 @@ def whole_book(scratch: Path) -> None:
         report(f"a {kind} edit", after_edit(command, ours, kind), after_edit(rival, plain, kind))
 
 
-def push(scratch: Path) -> None:
+def after_a_typo(clone: Path) -> tuple[float, str]:
     """A fresh clone gets this checkout's cache, so `make check` must have passed here."""
-    subprocess.run(["git", "clone", "--quiet", ROOT, clone := scratch / "push"], check=True)
+    subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)
     shutil.copytree(ROOT / "_build" / "cache", clone / "_build" / "cache")
     edit(clone, "prose")
     identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid"]
     subprocess.run(["git", *identity, "commit", "--quiet", "-am", "Mend"], cwd=clone, check=True)
-    seconds, said = run(["make", "check"], clone)
+    return run(["make", "check"], clone)
+
+
+def push(scratch: Path) -> None:
+    runs = sorted(after_a_typo(scratch / f"push-{number}") for number in range(REPEATS))
+    seconds, said = runs[REPEATS // 2]
     print(f"a typo, until make check has passed: {seconds:.0f} s ({said.splitlines()[-1]})")
 
 
