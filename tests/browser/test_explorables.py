@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from course_files import PAGES
+from playwright.sync_api import expect
 from scipy.stats import multivariate_normal, norm
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_moons
@@ -268,9 +269,10 @@ def test_every_control_works_by_touch_on_a_phone(visit, name):
     live, stage = shown.box.locator(".explorable-live"), shown.box.locator(".stage")
 
     def tap(target, **where):
-        before = shown.readouts(), stage.inner_html()
+        readouts, drawing = shown.readouts(), stage.inner_html()
         target.tap(**where)
-        assert shown.readouts() != before[0] and stage.inner_html() != before[1]
+        expect(stage).not_to_have_js_property("innerHTML", drawing)
+        assert shown.readouts() != readouts
 
     for group in live.get_by_role("group").all():
         tap(group.locator("label").last)
@@ -279,7 +281,7 @@ def test_every_control_works_by_touch_on_a_phone(visit, name):
         tap(track, position={"x": 0.85 * track.bounding_box()["width"], "y": 20})
         reached = int(track.input_value())
         slider.get_by_role("button", name="lower").tap()
-        assert int(track.input_value()) == reached - 1
+        expect(track).to_have_value(str(reached - 1))
 
     assert live.evaluate("live => live.scrollWidth <= live.clientWidth")
     heights = live.locator("text").evaluate_all(

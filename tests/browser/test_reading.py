@@ -98,10 +98,10 @@ def test_on_a_phone_a_tap_shows_a_citation_and_enlarges_a_figure(visit, lesson):
     # Playwright may scroll again before it taps.
     figure.evaluate("a => { a.onpointerdown = () => (window.at = a.getBoundingClientRect().y); }")
     figure.tap()
-    place = page.evaluate("at")
     expect(large.locator("img")).to_be_in_viewport(ratio=1)
+    place = page.evaluate("at")
     large.locator("img").tap()
-    assert large.locator("img").bounding_box()["width"] >= 640
+    page.wait_for_function("document.querySelector('.enlarged img').width >= 640")
     assert wcag_faults(page, within=".enlarged") == []
     large.get_by_role("button", name="Close").tap()
     expect(large).to_have_count(0)
@@ -116,6 +116,7 @@ def test_on_a_phone_a_tap_shows_a_citation_and_enlarges_a_figure(visit, lesson):
     assert screen_faults(page) == []
     page.locator("#added img").tap()
     large.get_by_role("button", name="Close").tap()
+    expect(large).to_have_count(0)
     assert paper_faults(page) == []
     page.emulate_media(media="screen")
 

@@ -104,6 +104,7 @@ def test_on_a_phone_a_term_shows_its_definition_first_and_is_accessible(visit, s
     page = visit("index.html", width=360, has_touch=True)
     page.add_style_tag(content="* { transition: none !important; }")
     page.locator("button.search-button:visible").tap()
+    expect(page.locator("dialog form input")).to_be_focused()
     page.keyboard.type(term.upper())
     expect(page.locator(f"{HITS}:first-child.search-definition p").first).not_to_be_empty()
     assert not re.search(r"\\[a-z(]", page.locator(".search-hits").inner_text()), "raw TeX"

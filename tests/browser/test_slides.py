@@ -161,10 +161,16 @@ def test_a_swipe_turns_the_slide_and_a_pinch_does_not(visit, deck):
     screen = page.context.new_cdp_session(page)
 
     def drag(*fingers):
+        # Chromium may hand a touch to the page later. The window hears it after the deck has.
+        page.evaluate("""() => {
+          window.lifted = false;
+          addEventListener("touchend", ({ touches }) => (lifted = touches.length === 0));
+        }""")
         for kind, moment in [("touchStart", 0), ("touchMove", 1)]:
             points = [{"id": n, "x": path[moment], "y": 300} for n, path in enumerate(fingers)]
             screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        page.wait_for_function("lifted")
         return page.evaluate("Reveal.getIndices().h")
 
     assert drag((600, 400)) == 1

@@ -75,6 +75,16 @@ def answer(question, right):
         question.locator("input").press("Enter")
 
 
+def tap(target):
+    """Returns once the page has had the click, which Chromium may send later."""
+    target.page.evaluate("""() => {
+      window.clicked = false;
+      addEventListener("click", () => (clicked = true), { capture: true });
+    }""")
+    target.tap()
+    target.page.wait_for_function("clicked")
+
+
 def load(page, content):
     page.locator(".home-record details").evaluate("box => box.open = true")
     file = {"name": "course-record.json", "mimeType": "application/json", "buffer": content}
@@ -316,13 +326,13 @@ def test_a_round_survives_a_reload_and_a_double_tap(visit, practice):
     assert asked.inner_text() == shown
 
     page.evaluate("performance.now = () => 0")  # However slow the machine, no time passes.
-    page.get_by_role("button", name=re.compile("Next question|Finish")).tap()
+    tap(page.get_by_role("button", name=re.compile("Next question|Finish")))
     for target in asked.locator("summary").all()[:1]:
-        target.tap()
+        tap(target)
     assert page.evaluate(STORED)["practice"] == noted
     page.evaluate("performance.now = () => 1000")
     for target in asked.locator("summary").all()[:1]:
-        target.tap()
+        tap(target)
         assert len(page.evaluate(STORED)["practice"]) == 2
 
 
