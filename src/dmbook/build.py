@@ -94,8 +94,9 @@ def _rendering(
         faults += failures
         if faults and when_written:
             raise CourseError
+        writers = 1 if when_written else workers  # The preview's process may not fork.
         with reusing_if_intact(root / WORK):
-            done = render(course, results, root / WORK / "html", faults, workers)
+            done = render(course, results, root / WORK / "html", faults, writers)
             if when_written:
                 when_written()
             finish(done)

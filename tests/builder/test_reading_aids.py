@@ -11,7 +11,7 @@ from PIL import Image
 from dmbook.extension.entries import add_alphabets
 from dmbook.extension.menu import tidy_menu
 from dmbook.extension.source_links import source_links
-from dmbook.run.charts import is_chart, shrunk
+from dmbook.run.charts import open_chart, shrunk
 from dmbook.source.course import load_course
 
 GLOSSARY = "```{glossary}\nodds\n  Chances for, over chances against.\n```\n"
@@ -56,7 +56,7 @@ def test_a_photograph_or_a_logo_is_no_chart(tmp_path):
         figure.savefig(tmp_path / f"{name}.png")
     Image.new("RGB", (60, 40), "white").save(tmp_path / "logo.png")
     (tmp_path / "logo.svg").write_text("<svg/>")
-    assert [file.stem for file in tmp_path.iterdir() if is_chart(file)] == ["heat map"]
+    assert [file.stem for file in tmp_path.iterdir() if open_chart(file)] == ["heat map"]
 
 
 def test_a_chart_shrinks_and_keeps_its_white_ground_and_a_pale_fill(tmp_path):
@@ -67,7 +67,7 @@ def test_a_chart_shrinks_and_keeps_its_white_ground_and_a_pale_fill(tmp_path):
     figure.savefig(file)
     before = file.stat().st_size
     file.write_bytes(b64decode(shrunk(b64encode(file.read_bytes()).decode())))
-    assert file.stat().st_size < before / 2 and is_chart(file)
+    assert file.stat().st_size < before / 2 and open_chart(file)
     with Image.open(file) as chart:
         assert np.allclose(chart.convert("RGB").getpixel((500, 240)), (244, 246, 248), atol=2)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from ..run.charts import is_chart
+from ..run.charts import open_chart
 
 LIGHTNESS = re.compile(r"\b((dark|light|bright)(er|est)?|pale[rs]?t?|black|white)\b", re.IGNORECASE)
 AS_IT_IS = {"dark-light", "only-dark", "only-light"}  # the theme's classes for an author's choice
@@ -18,7 +18,7 @@ AS_IT_IS = {"dark-light", "only-dark", "only-light"}  # the theme's classes for 
 
 def mark_charts(app: Sphinx, doctree: nodes.document) -> None:
     for image in doctree.findall(nodes.image):
-        if not is_chart(Path(app.srcdir, image["uri"])):
+        if not open_chart(Path(app.srcdir, image["uri"])):
             continue
         caption = image.parent.astext() if isinstance(image.parent, nodes.figure) else ""
         if AS_IT_IS & set(image["classes"]) or LIGHTNESS.search(f"{image.get('alt')} {caption}"):

@@ -16,8 +16,7 @@ SMALLEST_SHARE = 8  # pages; fewer do not repay the copying
 
 def write_side_by_side(write: Callable[[str], None], pages: list[str], workers: int) -> None:
     """Only what `write` leaves in files outlasts it."""
-    # Forking is unsafe on other systems, and the preview's process may have no children.
-    can_fork = sys.platform == "linux" and not multiprocessing.current_process().daemon
+    can_fork = sys.platform == "linux"  # It is unsafe on other systems.
     count = max(min(workers, len(pages) // SMALLEST_SHARE), 1) if can_fork else 1
     own, *shares = (pages[first::count] for first in range(count))
     copies = [

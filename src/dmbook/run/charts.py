@@ -13,27 +13,26 @@ CHART_COLOURS = 30_000  # A picture with more is a photograph, which a palette w
 EXACT = 48  # of the commonest colours, or a pale fill would be averaged into the white around it
 
 
-def is_chart(file: Path | BytesIO) -> bool:
-    """Whether Matplotlib drew it, on white, and it holds no photograph."""
+def open_chart(file: Path | BytesIO) -> Image.Image | None:
+    """The picture, if Matplotlib drew it, on white, and it holds no photograph."""
     try:
         with Image.open(file) as picture:
             if "Matplotlib" not in picture.info.get("Software", ""):
-                return False
-            sample = picture.resize(SAMPLE, Image.Resampling.NEAREST).convert("RGBA")
-            corner = picture.crop((0, 0, 1, 1)).convert("RGBA").getpixel((0, 0))
+                return None
+            picture.load()
     except OSError:  # such as an SVG, or a picture on another site
-        return False
+        return None
+    sample = picture.resize(SAMPLE, Image.Resampling.NEAREST).convert("RGBA")
+    corner = picture.crop((0, 0, 1, 1)).convert("RGBA").getpixel((0, 0))
     counts = sorted(count for count, _ in sample.getcolors(sample.width * sample.height) or [])
     flat = sum(counts[-FLAT_COLOURS:]) > FLAT_SHARE * sum(counts)
-    return flat and corner == (255, 255, 255, 255)
+    return picture if flat and corner == (255, 255, 255, 255) else None
 
 
 def shrunk(png: str) -> str:
     """A cell's picture, in base 64. Any but an opaque chart stays as it is."""
-    if not is_chart(file := BytesIO(b64decode(png))):
-        return png
-    chart = Image.open(file)
-    if chart.mode != "RGBA" or chart.getchannel("A").getextrema() != (255, 255):
+    chart = open_chart(BytesIO(b64decode(png)))
+    if not chart or chart.mode != "RGBA" or chart.getchannel("A").getextrema() != (255, 255):
         return png
     notes = PngInfo()
     notes.add_text("Software", chart.info["Software"])  # It must stay a chart.

@@ -15,7 +15,6 @@ from ..errors import CourseError, stop_if_disk_is_full
 from ..source.course import Course
 from ..source.page import Page
 from .cache import Result, ResultCache
-from .charts import shrunk
 from .files import digest, state
 from .kernel import Run, execute_in
 from .problems import HIDDEN, PACKAGES, Problem, may_need_hidden_cells, problems, remarks
@@ -159,6 +158,9 @@ def _files_to_carry(workspace: Workspace, run: Run) -> tuple[dict[str, bytes], l
 
 
 def _result(run: Run, carried: dict[str, bytes], inventory: str, remarked: list[Problem]) -> Result:
+    # Imported late, since a build with nothing to do needs no Pillow.
+    from .charts import shrunk
+
     for shown in (output.get("data", {}) for outputs in run.outputs for output in outputs):
         for kind in shown:
             if kind.endswith("image/png"):  # A glued picture's type has a prefix.
