@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from dmbook.extension.side_by_side import SMALLEST_SHARE, write_side_by_side
+from dmbook.serve import NextBuild
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shares the writing")
 NAMES = [f"page{number}" for number in range(2 * SMALLEST_SHARE)]
@@ -31,6 +32,13 @@ def test_two_workers_give_the_site_and_the_warnings_of_one(course):
     shutil.rmtree(course.root / "_build" / "sphinx")
     course.build("--workers", "1")
     assert shared == course.snapshot()
+
+
+def test_the_preview_which_may_not_fork_writes_as_many_pages(course):
+    for name in NAMES:
+        course.write(f"book/{name}.md", f"# Title of {name}\n")
+        course.append("_toc.yml", f"  - file: book/{name}.md")
+    assert list(NextBuild(course.root).run())[-1:] == [course.root / "_build" / "html"]
 
 
 @pytest.mark.filterwarnings("ignore:This process.*is multi-threaded")
