@@ -20,7 +20,6 @@ import psutil
 from benchmark_browser import benchmark_browser
 from benchmark_marks import benchmark_marks
 from benchmark_pages import benchmark_pages
-from benchmark_print import benchmark_print
 from benchmark_reading import benchmark_reading
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import sync_playwright
@@ -179,6 +178,11 @@ def peak_of(command: list[str], root: Path) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e9
 
 
+def printing(_: Path) -> None:
+    """Apart, or the process that is measured would import all that this script does."""
+    subprocess.run([sys.executable, ROOT / "scripts" / "benchmark_print.py"], check=True)
+
+
 def grading(scratch: Path) -> None:
     """Each hand-in is Lab 1 with its solutions, and a line of its own."""
     copy_course(root := scratch / "grading")
@@ -204,7 +208,7 @@ if __name__ == "__main__":
     cases = {
         "book": whole_book,
         "push": push,
-        "print": lambda _: benchmark_print(ROOT),
+        "print": printing,
         "scaling": scaling,
         "grading": grading,
         "reading": benchmark_reading,

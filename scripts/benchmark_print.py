@@ -28,9 +28,7 @@ def benchmark_print(root: Path) -> None:
 
         def report(case: str) -> None:
             with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as fresh:
-                print(
-                    f"script, {case}: {fresh.submit(_measure, course, site).result()}", flush=True
-                )
+                print(f"print, {case}: {fresh.submit(_measure, course, site).result()}", flush=True)
 
         report("cold")
         pages[0].write_bytes(pages[0].read_bytes().replace(b"</p>", b" Typo.</p>"))
@@ -65,3 +63,7 @@ def _multiply_figures(page: Path) -> int:
     html, count = re.subn(r'<img[^>]* src="([./]*_images/\w+\.png)"[^>]*>', copies, html)
     page.write_text(html, encoding="utf-8")
     return 10 * count
+
+
+if __name__ == "__main__":
+    benchmark_print(Path(__file__).resolve().parent.parent)
