@@ -326,6 +326,23 @@ def test_an_interrupted_run_goes_on_where_it_stopped(course, worked, grade, tmp_
     assert column(course.root / "marks/lab-1.xlsx", "Marks", "mark") == [2, 2]
 
 
+def test_a_new_cell_and_show_each_start_a_new_figure_as_in_colab(worked, grade):
+    earlier = "import matplotlib.pyplot as plt\nplt.hist([1, 2, 3])"
+    bars = "import pandas as pd\ntotal = len(pd.Series(range(6)).plot.bar().patches)"
+
+    def after(first, answer):
+        opening = nbformat.v4.new_code_cell(first)
+        return worked(RIGHT | {"total = ...": answer}, rearrange=lambda cells: [opening, *cells])
+
+    rows = grade(
+        {
+            "apart.ipynb": after(earlier, bars),
+            "shown.ipynb": after("%matplotlib inline", f"{earlier}\nplt.show()\n{bars}"),
+        }
+    )
+    assert [row["points"] for row in rows.values()] == ["2", "2"]
+
+
 def test_without_isolation_nothing_is_run(course, worked, tmp_path, monkeypatch):
     (tmp_path / "a.ipynb").write_text(worked())
     monkeypatch.setitem(course.env, "PATH", "")

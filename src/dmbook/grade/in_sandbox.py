@@ -98,6 +98,8 @@ class Session:
         vars(importlib.import_module(checks.__name__)).update(calls)
         vars(builtins).update(run_check=calls["run_check"], _going_on=self.going_on)
         self.shell.ast_transformers.append(StatementByStatement())
+        assert self.shell.display_formatter
+        self.shell.display_formatter.active_types = ["text/plain"]  # No figure need be drawn.
 
     def run(self) -> None:
         luck = fix_luck(self.job["seed"])

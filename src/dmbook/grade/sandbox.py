@@ -17,7 +17,7 @@ import psutil
 
 from .. import BUILDER
 from ..errors import CourseError
-from ..run.environment import ONE_THREAD
+from ..run.environment import INLINE_FIGURES, ONE_THREAD
 from ..source.files import files_under
 from .colab import colab_python
 
@@ -72,7 +72,7 @@ class Sandbox:
             "LOKY_MAX_CPU_COUNT": "1",
             "HOME": "/tmp",
             "PATH": "/usr/bin:/bin",
-            "MPLBACKEND": "Agg",
+            "MPLBACKEND": INLINE_FIGURES,  # It closes each figure when Colab would.
             "MPLCONFIGDIR": "/tmp/matplotlib",
             "PYTHONPATH": os.pathsep.join(["/course", *map(str, libraries)]),
             "PYTHONUTF8": "1",

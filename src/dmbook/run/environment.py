@@ -21,11 +21,12 @@ OF_THE_MACHINE = [
     *("*_PROXY", "SSL_*", "*_CA_BUNDLE", "HF_*", "CONDA_*", "DMCOURSE_*", "COURSE_*"),
     "PYTHONDONTWRITEBYTECODE",
 ]
+INLINE_FIGURES = "module://matplotlib_inline.backend_inline"
 FIXED = {
     **ONE_THREAD,
     "PYTHONUTF8": "1",
     "PYDEVD_DISABLE_FILE_VALIDATION": "1",  # older kernels print a notice otherwise
-    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "MPLBACKEND": INLINE_FIGURES,
     "PIP_DRY_RUN": "1",  # for an install inside a script
 }
 
