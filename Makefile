@@ -5,9 +5,9 @@ COLAB_PYTHON ?= 3.13
 
 BIN := .venv/bin
 UV := $(BIN)/uv
+INSTALL := $(UV) pip install --quiet --compile-bytecode
 PYTEST := $(BIN)/pytest -n logical --dist worksteal
 export UV_SYSTEM_CERTS := 1
-export UV_COMPILE_BYTECODE := 1
 
 .PHONY: site serve lint ruff check test links colab versions field-test benchmark lock add browser-python \
 	browser-notebooks
@@ -51,7 +51,7 @@ colab: .venv/ready
 # Every page, with its assertions and checks, on Colab's and on the newest libraries.
 versions: colab
 	$(UV) venv --quiet --clear --python $(COLAB_PYTHON) .venv-newest
-	$(UV) pip install --quiet --python .venv-newest --refresh --editable . -r libraries.txt ipykernel
+	$(INSTALL) --python .venv-newest --refresh --editable . -r libraries.txt ipykernel
 	$(BIN)/python scripts/run_on.py .venv-colab .venv-newest
 
 # Every notebook that runs in the browser, with its assertions and checks, on that Python.
@@ -79,7 +79,7 @@ add: .venv/ready
 	@test -n "$$LIBRARY" || { echo "Name it: make add LIBRARY=seaborn"; exit 1; }
 	printf '%s\n' $$LIBRARY | $(LOCK) --constraint requirements.lock -
 	@for name in $$LIBRARY; do grep -qixF -- "$$name" libraries.txt || echo "$$name" >> libraries.txt; done
-	$(UV) pip install --quiet --python .venv --requirement requirements.lock
+	$(INSTALL) --python .venv --requirement requirements.lock
 	@touch .venv/ready
 	@echo "Added. Commit libraries.txt and requirements.lock."
 
@@ -88,10 +88,10 @@ add: .venv/ready
 		echo "$(PYTHON) is not Python 3.11 or later. Name one: make PYTHON=python3.11"; exit 1; }
 	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock uv
-	$(UV) pip install --quiet --python .venv --requirement requirements.lock --editable .
+	$(INSTALL) --python .venv --requirement requirements.lock --editable .
 	touch $@
 
 .venv-field/ready: colab-versions.txt scripts/field-test.txt .venv/ready
 	$(UV) venv --quiet --clear --python $(COLAB_PYTHON) .venv-field
-	$(UV) pip install --quiet --python .venv-field -r colab-versions.txt -r scripts/field-test.txt
+	$(INSTALL) --python .venv-field -r colab-versions.txt -r scripts/field-test.txt
 	touch $@

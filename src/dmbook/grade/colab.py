@@ -52,10 +52,13 @@ def _install(folder: Path, chosen: str, lists: list[Path]) -> None:
         if failure:
             raise CourseError(f"{folder} cannot be made:\n{failure}")
     files = [word for path in lists for word in ("--requirement", path)]
-    if failure := _uv("pip", "install", "--compile-bytecode", "--python", folder, *files):
+    if failure := _uv("pip", "install", "--python", folder, *files):
         raise CourseError(
             f"Colab's libraries cannot be installed. That needs a network.\n{failure}"
         )
+    # The sandbox cannot keep bytecode. uv would also compile the libraries' own tests.
+    compiling = ["-m", "compileall", "-qq", "-j0", "-x", r"\btests\b", "."]
+    subprocess.run([_python_in(folder), "-I", *compiling], cwd=folder)
 
 
 def _uv(*arguments: str | Path) -> str:
