@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import threading
 from contextlib import suppress
@@ -9,6 +10,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 PREFIX = "/some-fork/"  # GitHub Pages serves a project under its name
+# Playwright tries a pattern itself, where a function would hold up each request for Python.
+ELSEWHERE = re.compile(r"^(?!http://127\.0\.0\.1:)")
 # The headless shell opens a page in half the time.
 NAMES = ["chromium-headless-shell", "chromium", "google-chrome", "chromium-browser"]
 NAMES = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else NAMES
@@ -77,7 +80,7 @@ def visit(browser, site_url):
             faults.append(f"request to another host: {route.request.url}")
             route.abort()
 
-        page.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
+        page.route(ELSEWHERE, refuse)
         page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
         page.on("response", lambda r: r.status >= 400 and faults.append(f"{r.status}: {r.url}"))
         page.goto(site_url + address)
