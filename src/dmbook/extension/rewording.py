@@ -1,6 +1,7 @@
 """Spares Sphinx the work that an edit to a page's wording cannot outdate, and shares the rest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,8 @@ class PagesThatChanged(StandaloneHTMLBuilder):
         self.resolved[docname] = doctree
 
     def _write_page(self, name: str) -> None:
-        super().write_doc(name, self.resolved[name])
+        with _only_titles_of_other_pages(self.env, name):
+            super().write_doc(name, self.resolved[name])
 
     def copy_static_files(self) -> None:
         """A change to any of them has emptied the folder."""
@@ -37,6 +39,18 @@ class PagesThatChanged(StandaloneHTMLBuilder):
             self.create_pygments_style_file()  # Links quote its checksum; the theme then alters it.
         else:
             super().copy_static_files()
+
+
+@contextmanager
+def _only_titles_of_other_pages(env: BuildEnvironment, name: str) -> Iterator[None]:
+    """For each page's menu Sphinx would copy every heading of the book, and then drop them."""
+    as_written, env.metadata = env.metadata, env.metadata.copy()
+    for other in env.found_docs - {name, *env.toctree_includes}:
+        env.metadata[other] = as_written[other] | {"tocdepth": 1}
+    try:
+        yield
+    finally:
+        env.metadata = as_written
 
 
 def note_outline(app: Sphinx, doctree: nodes.document) -> None:

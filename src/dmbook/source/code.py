@@ -7,7 +7,7 @@ import tokenize
 from collections.abc import Iterable
 from contextlib import suppress
 from copy import deepcopy
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from .cells import Cell
@@ -26,7 +26,7 @@ class Names(NamedTuple):
     used: set[str]
 
 
-@cache
+@lru_cache(256)  # The trees of a whole book take 40 MB.
 def parse_cell(code: str) -> ast.Module:
     """A cell as IPython reads it: magics and shell commands become calls. Raises SyntaxError.
 

@@ -3,8 +3,8 @@
 import ast
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -71,14 +71,21 @@ def _used(cells: Iterable[Cell], folder: Path) -> Iterator[tuple[str, bool]]:
     sources = [(cell.source, True) for cell in cells if cell.exported and not cell.tags & NOT_RUN]
     helpers = set()
     for source, is_reached in sources:
-        with suppress(SyntaxError):  # A starter may have gaps.
-            for name, is_sure in _walk(parse_cell(source), is_reached):
-                helper = folder / f"{name.replace('.', '/')}.py"
-                if not helper.is_file():
-                    yield name, is_sure
-                elif helper not in helpers:
-                    helpers.add(helper)
-                    sources.append((helper.read_text("utf-8-sig", errors="replace"), is_sure))
+        for name, is_sure in _imported_by(source, is_reached):
+            helper = folder / f"{name.replace('.', '/')}.py"
+            if not helper.is_file():
+                yield name, is_sure
+            elif helper not in helpers:
+                helpers.add(helper)
+                sources.append((helper.read_text("utf-8-sig", errors="replace"), is_sure))
+
+
+@cache
+def _imported_by(source: str, is_reached: bool) -> list[tuple[str, bool]]:
+    try:
+        return list(_walk(parse_cell(source), is_reached))
+    except SyntaxError:  # A starter may have gaps.
+        return []
 
 
 def _walk(node: ast.AST, is_sure: bool) -> Iterator[tuple[str, bool]]:
